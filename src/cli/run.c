@@ -43,6 +43,7 @@ static const char help[] =
     "  --time-limit SECONDS   for each device (120)\n"
     "  --no-checks            simulate at full speed, checking only addresses\n"
     "  --steady-clock         leave a program's own time out of the modelled times\n"
+    "  --launch N             show a program's Nth launch, mapped however large\n"
     "  --costs                count sectors, bank conflicts and the like\n"
     "  --ladder FILE          stored times of its other versions, to compare with\n"
     "  --rung NAME            which of those versions this is\n"
@@ -133,10 +134,14 @@ static bool await(struct runner *runner, const struct job *job, struct recording
     return is_current;
 }
 
-static int conclude(struct recording *recording, const struct run_options *options)
+static int conclude(struct recording *recording, uint32_t launch, const struct run_options *options)
 {
     struct error error;
     bool saved = !options->save || stream_save(recording, options->save, &error);
+    /* A program that failed may not have got that far, and its failure is the news. */
+    if (saved && launch && recording_status(recording) == STATUS_CLEAN &&
+        !recording_open_at(recording, launch, &error))
+        return output_failure(error.message, &options->output);
     /* A job that did not even find its source must not replace a page. */
     if (options->html.path &&
         (recording->sources.count || recording_status(recording) != STATUS_CANNOT_RUN))
@@ -157,7 +162,7 @@ static void watch(struct runner *runner, const struct job *job, const struct run
             if (console_can_draw(STDOUT_FILENO) && !job->is_direct && !options->output.json)
                 fputs("\033[H\033[2J", stdout);
             fflush(stdout);
-            conclude(&recording, options);
+            conclude(&recording, job->launch, options);
             fputs("\nWatching for a save. Ctrl-C ends it.\n", stderr);
         }
         recording_free(&recording);
@@ -209,7 +214,7 @@ int run_job(struct job *job, struct run_options *options)
     if (options->watch)
         watch(runner, job, options);
     else if (await(runner, job, &recording, NULL))
-        status = conclude(&recording, options);
+        status = conclude(&recording, job->launch, options);
     runner_destroy(runner);
     recording_free(&recording);
     return status;

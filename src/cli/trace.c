@@ -14,6 +14,7 @@ static const char help[] =
     "  --device DEVICE        sim or opencl:N is then its only OpenCL device, and\n"
     "                         cuda:N its only GPU. By default it chooses for itself\n"
     "  --time-limit SECONDS   stop it after this long\n"
+    "  --launch N             with --device sim: show its Nth launch, however large\n"
     "  --view NAME            print one view, such as timeline or objects\n"
     "  --json                 JSON in place of text\n"
     "  --html FILE            also write a web page of the pictures\n"

@@ -18,6 +18,7 @@ static const char help[] =
     "  --json        JSON, as from 'gpulab run --json'\n"
     "  --html FILE   write a web page of the pictures\n"
     "  --view NAME   only one view, as text; with --tui, the one to open\n"
+    "  --launch N    show a program's Nth launch\n"
     "  --print NAME  all the values of a buffer\n"
     "  --tui         the screen, whatever else is given\n"
     "  --theme dark|light|terminal\n"
@@ -34,21 +35,28 @@ struct view_options {
     struct output_options output;
     struct html_file html;
     const char *path, *theme;
+    uint32_t launch; /* from 1; or 0 */
     bool text, tui, help;
 };
+
+static bool parse_launch(const char *value, uint32_t *launch, struct error *error)
+{
+    struct job job;
+    job_init(&job);
+    bool sound = job_set(&job, "launch", value, NULL, error);
+    *launch = job.launch;
+    job_free(&job);
+    return sound;
+}
 
 static bool parse(int argc, char **argv, struct view_options *options, struct error *error)
 {
     static const struct option known[] = {
-        {"text", no_argument, NULL, 't'},
-        {"tui", no_argument, NULL, 'u'},
-        {"json", no_argument, NULL, 'j'},
-        {"view", required_argument, NULL, 'v'},
-        {"print", required_argument, NULL, 'p'},
-        {"theme", required_argument, NULL, 'T'},
-        {"html", required_argument, NULL, 'H'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
+        {"text", no_argument, NULL, 't'},         {"tui", no_argument, NULL, 'u'},
+        {"json", no_argument, NULL, 'j'},         {"view", required_argument, NULL, 'v'},
+        {"launch", required_argument, NULL, 'l'}, {"print", required_argument, NULL, 'p'},
+        {"theme", required_argument, NULL, 'T'},  {"html", required_argument, NULL, 'H'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
     };
     bool sound = true;
     for (int code; (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
@@ -64,6 +72,8 @@ static bool parse(int argc, char **argv, struct view_options *options, struct er
             options->theme = optarg;
         if (code == 'p')
             *LIST_PUSH(&options->arena, options->output.printed) = optarg;
+        if (code == 'l')
+            sound &= parse_launch(optarg, &options->launch, error);
         if (code == '?' || code == ':')
             sound = error_set(error, "%s %s. 'gpulab view --help' lists the options.",
                               argv[optind - 1], code == ':' ? "needs a value" : "is not an option");
@@ -88,7 +98,8 @@ static int open_recording(struct view_options *options)
     struct error error;
     int status = STATUS_CLEAN;
     bool opened = tui_choose_theme(options->theme, &error) && prepare_page(options, &error) &&
-                  stream_load(&recording, options->path, &error);
+                  stream_load(&recording, options->path, &error) &&
+                  (!options->launch || recording_open_at(&recording, options->launch, &error));
     if (opened && options->html.path)
         opened = html_file_write_run(&options->html, &recording, options->output.view, &error);
     if (opened && options->html.path && !options->text)

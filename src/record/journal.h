@@ -10,7 +10,7 @@
 /* The number of the pipe's descriptor. */
 #define JOURNAL_VARIABLE "GPULAB_JOURNAL"
 
-/* "CHECKS MAP SCHEDULE MAX_STEPS JOBS", as numbers. */
+/* "CHECKS MAP SCHEDULE MAX_STEPS JOBS LAUNCH", as numbers. */
 #define JOURNAL_SETTINGS_VARIABLE "GPULAB_SETTINGS"
 
 /* "1" to leave the program's own time out of the modelled clock. */

@@ -12,6 +12,12 @@
 /* Stands for "no such buffer, launch, thread or variable". */
 #define RECORD_NONE UINT32_MAX
 
+/* The most threads that an index map holds, and the most elements of one buffer. */
+#define LAUNCH_MAX_MAPPED ((uint64_t)1 << 24)
+
+/* A launch whose buffers come to more than this is never kept for a replay. */
+#define LAUNCH_MAX_SNAPSHOT_BYTES ((uint64_t)256 << 20)
+
 /* A size or a position. */
 struct xyz {
     uint32_t x, y, z;

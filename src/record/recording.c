@@ -48,3 +48,13 @@ const char *recording_device_name(enum device_kind kind)
     };
     return names[kind];
 }
+
+bool recording_open_at(struct recording *recording, uint32_t number, struct error *error)
+{
+    size_t count = recording->runs.count ? recording->runs.items->launches.count : 0;
+    if (number - 1 >= count)
+        return error_set(error, "there is no launch %u: %zu %s recorded. Give a lower number.",
+                         number, count, count == 1 ? "was" : "were");
+    recording->runs.items->opening_launch = number - 1;
+    return true;
+}

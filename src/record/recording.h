@@ -4,6 +4,7 @@
 #ifndef GPULAB_RECORD_RECORDING_H
 #define GPULAB_RECORD_RECORDING_H
 
+#include "base/error.h"
 #include "record/finding.h"
 #include "record/host.h"
 
@@ -97,11 +98,12 @@ struct run {
     uint32_t device_index;
     const char *device_name;
     enum language language;
-    const char *error;     /* why it could not run; "" if it ran */
-    const char *build_log; /* the compiler's errors or warnings */
-    const char *output;    /* what the program or kernel printed */
-    bool is_optional;      /* nobody asked for this device, so its `error` is only a remark */
-    bool no_checks;        /* the simulator checked only addresses */
+    const char *error;       /* why it could not run; "" if it ran */
+    const char *build_log;   /* the compiler's errors or warnings */
+    const char *output;      /* what the program or kernel printed */
+    bool is_optional;        /* nobody asked for this device, so its `error` is only a remark */
+    bool no_checks;          /* the simulator checked only addresses */
+    uint32_t opening_launch; /* the one that views show first, if it exists */
     LIST(struct program) programs;
     LIST(struct launch) launches;
     finding_list findings;
@@ -128,6 +130,9 @@ struct run *recording_add_run(struct recording *recording, enum device_kind kind
 
 /* Whether a run has a finding of that severity. */
 bool recording_has_finding(const struct run *run, enum severity severity);
+
+/* Makes the views open on a launch of the first run. `number` counts from 1. */
+bool recording_open_at(struct recording *recording, uint32_t number, struct error *error);
 
 /* The exit status that it stands for: 0 clean, 1 an error was found, 2 it could not run. */
 int recording_status(const struct recording *recording);

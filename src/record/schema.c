@@ -213,6 +213,7 @@ const struct schema schema_run = SCHEMA(
     ROW_LIST(12, timings, schema_timing),
     ROW_LIST(13, comparisons, schema_comparison),
     ROW_BOOL(14, no_checks),
+    ROW_PLAIN(21, opening_launch),
     ROW_STRUCT(19, ladder, schema_ladder),
     ROW_STRUCT(20, host, schema_host),
 );

@@ -65,6 +65,7 @@ const struct schema job_schema = SCHEMA(
     ROW_BOOL(26, no_map),
     ROW_BOOL(50, is_brief),
     ROW_PLAIN(51, jobs),
+    ROW_PLAIN(73, launch),
     ROW_STRINGS(27, printed),
     ROW_STRINGS(28, program_arguments),
     ROW_BOOL(29, is_built),

@@ -8,7 +8,6 @@
 
 #define JOB_MAX_SOURCE_BYTES ((size_t)16 << 20)
 #define JOB_MAX_BUFFER_BYTES ((uint64_t)1 << 30) /* all of a kernel's buffers together */
-#define JOB_SNAPSHOT_BYTES ((uint64_t)256 << 20) /* past this, a launch cannot be replayed */
 #define JOB_DEFAULT_SECONDS 120
 
 /* What a program exits with when the device lacks something that it needs, as in Automake. */
@@ -86,6 +85,7 @@ struct job {
     bool no_map;        /* nobody will look at the index map or the steps */
     bool is_brief;      /* nobody will look at the buffers or map of a large launch */
     uint32_t jobs;      /* cores for the simulator; 0 for all that the process may use */
+    uint32_t launch;    /* of a whole program, from 1: it gets a map past the budget; or 0 */
     job_words printed;  /* buffers whose values are wanted in full */
 
     job_words program_arguments; /* after `--` */

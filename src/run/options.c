@@ -49,6 +49,7 @@ static const struct job_option {
     {"print", AT(printed), OPTION_STRINGS, false},
     {"schedule", AT(schedule), OPTION_UINT, false},
     {"jobs", AT(jobs), OPTION_UINT, false},
+    {"launch", AT(launch), OPTION_UINT, true},
     {"max-steps", AT(max_steps), OPTION_ULONG, true},
     {"time-limit", AT(seconds), OPTION_REAL, true},
     {"no-checks", AT(no_checks), OPTION_FLAG, false},

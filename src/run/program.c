@@ -161,8 +161,10 @@ static void finish_launches(struct attempt *a)
 {
     size_t recounted = 0;
     LIST_EACH (launch, a->run->launches) {
+        bool is_chosen = launch - a->run->launches.items + 1 == a->job->launch;
         if (a->job->counters && launch->has_snapshot && launch->completed &&
-            launch->program < a->run->programs.count && recounted++ < RECOUNTED_LAUNCHES)
+            launch->program < a->run->programs.count &&
+            (is_chosen || recounted++ < RECOUNTED_LAUNCHES))
             recount(a, launch);
         if (!a->job->no_map)
             continue;
@@ -248,6 +250,8 @@ static void conclude(struct attempt *a)
         host->note = "Several processes or APIs used a device; only the first was recorded.";
     else if (a->job->is_built && !host->calls.count && !*host->note)
         host->note = "It made no OpenCL or CUDA runtime call that the lab could see.";
+    if (a->job->launch && run->kind == DEVICE_SIM)
+        run->opening_launch = a->job->launch - 1;
     describe_ending(a);
     report_missing_returns(a);
     attach_sources(a);
@@ -262,6 +266,9 @@ static bool run_program(struct attempt *a)
                          "%s is for one kernel, and %s is a whole program, which makes "
                          "and checks its own data. Leave it out.",
                          *job->against ? "--against" : "--arg", job->sources.items[0].path);
+    if (job->launch && job->no_checks)
+        return error_set(&a->error, "--launch asks for an index map, and --no-checks makes none. "
+                                    "Leave out one of them.");
     if (!find_device(a) || !(job->is_built ? find_built(a) : build(a)))
         return false;
     if (!job->is_built)

@@ -76,9 +76,10 @@ static word_list make_environment(const struct program_child *program, struct ar
     word_list settings = {0};
     struct text preload = {0};
     *LIST_PUSH(arena, settings) = arena_printf(arena, JOURNAL_VARIABLE "=%d", CHILD_DATA_FD);
-    *LIST_PUSH(arena, settings) = arena_printf(
-        arena, JOURNAL_SETTINGS_VARIABLE "=%d %d %" PRIu32 " %" PRIu64 " %u", !job->no_checks,
-        !job->no_checks, job->schedule, job->max_steps, job->jobs ? job->jobs : system_cores());
+    *LIST_PUSH(arena, settings) =
+        arena_printf(arena, JOURNAL_SETTINGS_VARIABLE "=%d %d %" PRIu32 " %" PRIu64 " %u %" PRIu32,
+                     !job->no_checks, !job->no_checks, job->schedule, job->max_steps,
+                     job->jobs ? job->jobs : system_cores(), job->launch);
     *LIST_PUSH(arena, settings) =
         arena_printf(arena, JOURNAL_STEADY_CLOCK_VARIABLE "=%d", job->steady_clock);
     *LIST_PUSH(arena, settings) = own_folder(arena, "GPULAB_DATA", paths_data(arena, ""));

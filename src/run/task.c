@@ -77,7 +77,7 @@ static void drop_snapshot(struct launch *launch)
     uint64_t total = 0;
     LIST_EACH (buffer, launch->buffers)
         total += buffer->before.size;
-    if (total <= JOB_SNAPSHOT_BYTES)
+    if (total <= LAUNCH_MAX_SNAPSHOT_BYTES)
         return;
     launch->has_snapshot = false;
     LIST_EACH (buffer, launch->buffers)

@@ -146,7 +146,7 @@ static void take_result(struct child *member)
     struct family *family = state.family;
     const struct sim_result *result = member->result;
     const struct launch *launch = &result->launch;
-    launch_digest(member->request, result, family->origin);
+    launch_digest(member->request, member->number, result, family->origin);
     footprint_add_launch(family->result_arena, &family->result.accesses, launch);
     text_puts(&family->output, result->output);
     uint64_t instructions = result->instructions + result->idle_cycles;
@@ -250,7 +250,7 @@ static void simulate(struct child *member)
         .root_serial = member->parent ? member->parent->context.root_serial : state.serial,
         .depth = member->parent ? member->parent->context.depth + 1 : 0,
     };
-    struct sim_options options = launch_options(request, is_recorded);
+    struct sim_options options = launch_options(request, member->number);
     options.progress = on_progress;
     options.resolve = request->resolve;
     options.data = request->data;

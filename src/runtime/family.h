@@ -27,6 +27,7 @@ void family_record(struct family *family, const struct host_span *span);
 struct launch_settings {
     bool checks, map;
     uint32_t schedule, jobs;
+    uint32_t launch; /* from 1: the one that no budget applies to; or 0 */
     uint64_t max_steps;
 };
 
@@ -38,12 +39,13 @@ struct launch_request *launch_copy_request(struct arena *arena,
 /* Reports arguments that point to freed memory. */
 void launch_check_pointers(const struct launch_request *request);
 
-/* What to observe, within what is left of the budgets. */
-struct sim_options launch_options(const struct launch_request *request, bool is_recorded);
+/* What to observe, within what is left of the budgets. `number` is its place in the
+ * recording, or RECORD_NONE. */
+struct sim_options launch_options(const struct launch_request *request, uint32_t number);
 
 /* Takes note of what a launch spent, and reports the mistakes on the host that it showed. */
-void launch_digest(const struct launch_request *request, const struct sim_result *result,
-                   struct origin origin);
+void launch_digest(const struct launch_request *request, uint32_t number,
+                   const struct sim_result *result, struct origin origin);
 
 /* From family_races.c. */
 

@@ -35,6 +35,7 @@ struct launch_settings launch_settings(void)
         settings.schedule = (uint32_t)strtoul(text, &text, 10);
         settings.max_steps = strtoull(text, &text, 10);
         settings.jobs = (uint32_t)strtoul(text, &text, 10);
+        settings.launch = (uint32_t)strtoul(text, &text, 10);
     }
     return settings;
 }
@@ -136,11 +137,16 @@ static uint64_t argument_bytes(const struct launch *launch)
     return bytes;
 }
 
-struct sim_options launch_options(const struct launch_request *request, bool is_recorded)
+static bool is_chosen(uint32_t number)
+{
+    return number != RECORD_NONE && number + 1 == launch_settings().launch;
+}
+
+struct sim_options launch_options(const struct launch_request *request, uint32_t number)
 {
     struct launch_settings settings = launch_settings();
     struct sim_options options = {.checks = settings.checks, .jobs = settings.jobs};
-    if (!is_recorded || !settings.map)
+    if (number == RECORD_NONE || !settings.map)
         return options;
     const struct launch *launch = &request->launch;
     double threads = (double)xyz_volume(launch->grid) * (double)xyz_volume(launch->block);
@@ -149,11 +155,11 @@ struct sim_options launch_options(const struct launch_request *request, bool is_
     double cost =
         bytes * (2 + sizeof(struct element_use) / 4.0) + threads * sizeof(struct thread_use);
     uint64_t room = MIN(LAUNCH_BUDGET_BYTES, PROGRAM_BUDGET_BYTES - state.spent);
-    if (cost <= (double)room) {
+    if (cost <= (double)room || is_chosen(number)) {
         options.map = options.counters = true;
-        options.snapshot_bytes = room / 4;
+        options.snapshot_bytes = is_chosen(number) ? LAUNCH_MAX_SNAPSHOT_BYTES : room / 4;
     }
-    if (state.detailed < DETAILED_LAUNCHES) {
+    if (state.detailed < DETAILED_LAUNCHES || is_chosen(number)) {
         state.detailed++;
         options.focus = (struct focus){.block_count = 1, .max_events = DETAIL_EVENTS};
     }
@@ -200,19 +206,26 @@ static void check_host_pointers(const struct launch *launch, const struct ptx_fu
     }
 }
 
-void launch_digest(const struct launch_request *request, const struct sim_result *result,
-                   struct origin origin)
+static uint64_t kept_bytes(const struct launch *launch)
+{
+    uint64_t bytes = launch->threads.count * sizeof(struct thread_use);
+    LIST_EACH (buffer, launch->buffers)
+        bytes += buffer->before.size + buffer->after.size + buffer->unset_before.size +
+                 buffer->unset_after.size + buffer->uses.count * sizeof(struct element_use);
+    return bytes;
+}
+
+void launch_digest(const struct launch_request *request, uint32_t number,
+                   const struct sim_result *result, struct origin origin)
 {
     const struct launch *launch = &result->launch;
-    state.spent += launch->threads.count * sizeof(struct thread_use);
+    if (!is_chosen(number))
+        state.spent = MIN(state.spent + kept_bytes(launch), PROGRAM_BUDGET_BYTES);
     LIST_EACH (buffer, launch->buffers) {
-        state.spent += buffer->before.size + buffer->after.size + buffer->unset_before.size +
-                       buffer->unset_after.size + buffer->uses.count * sizeof(struct element_use);
         struct region *region = buffer->space == SPACE_SHARED ? NULL : region_find(buffer->address);
         if (region && region->private->type == SCALAR_UNKNOWN)
             region->private->type = buffer->type;
     }
-    state.spent = MIN(state.spent, PROGRAM_BUDGET_BYTES);
     if (result->fault == SIM_FAULT_ADDRESS)
         check_host_pointers(launch, request->kernel, origin);
     LIST_EACH (finding, result->findings) {

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#define MAX_MAPPED ((uint64_t)1 << 24) /* threads, or elements of one buffer */
 #define MAX_STRAYS 4096
 #define MAX_EARLIER_USERS 16384
 
@@ -10,7 +9,7 @@ void map_start(struct machine *machine)
 {
     struct launch *launch = machine->launch;
     uint64_t threads = xyz_volume(launch->grid) * machine->block_threads;
-    if (!machine->options->map || threads > MAX_MAPPED)
+    if (!machine->options->map || threads > LAUNCH_MAX_MAPPED)
         return;
     launch->threads.items = ARENA_NEW(machine->arena, struct thread_use, threads);
     launch->threads.count = launch->threads.capacity = threads;
@@ -18,7 +17,8 @@ void map_start(struct machine *machine)
 
 static bool has_uses(struct machine *machine, struct launch_buffer *record)
 {
-    if (!record->uses.count && machine->launch->threads.count && record->count <= MAX_MAPPED) {
+    if (!record->uses.count && machine->launch->threads.count &&
+        record->count <= LAUNCH_MAX_MAPPED) {
         record->uses.items = ARENA_NEW(machine->arena, struct element_use, record->count);
         record->uses.count = record->uses.capacity = record->count;
     }

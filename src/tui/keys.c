@@ -31,6 +31,8 @@ static void follow_request(struct lab *lab)
 {
     if (lab->scene.open && lab_offers(lab, view_named(lab->scene.open)))
         lab_open_view(lab, lab->scene.open);
+    else if (lab->scene.open && text_equal(lab->scene.open, "index-map"))
+        work_map_launch(lab);
     lab->scene.open = NULL;
 }
 

@@ -50,6 +50,7 @@ struct work {
     int saves;           /* readable after a save near a watched file; or -1 */
     struct replay asked; /* the last replay, so that none is asked for twice */
     bool has_asked, replay_due;
+    uint32_t mapped; /* from 1: the launch that the latest run maps past the budget; or 0 */
 };
 
 struct device_choice {
@@ -182,6 +183,10 @@ void work_start(struct lab *lab);
 
 /* The same, but never with a run that was made beforehand. */
 void work_start_afresh(struct lab *lab);
+
+/* Runs a whole program again, if that would give the cursor's launch the index map that it lacks.
+ */
+void work_map_launch(struct lab *lab);
 
 /* Shows a recording that stays its owner's. */
 void work_borrow(struct lab *lab, struct recording *recording);

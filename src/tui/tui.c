@@ -147,6 +147,7 @@ bool tui_open_recording(struct recording *recording, const char *title, const ch
         return false;
     lab.title = title;
     work_borrow(&lab, recording);
+    lab.scene.cursor = scene_of(recording).cursor;
     return run_and_end(&lab);
 }
 

@@ -67,6 +67,7 @@ static void show(struct lab *lab, struct recording *recording)
     work->shown = recording;
     lab->error_seen = false;
     lab->scene.recording = recording;
+    lab->scene.can_run = work->has_job;
     lab->scene.generation++;
     scene_settle(&lab->scene);
     reading_quote(lab);
@@ -108,7 +109,7 @@ static void run(struct lab *lab, const struct job *job)
     runner_start(work->runner, job, work->pending);
 }
 
-void work_start(struct lab *lab)
+static void start(struct lab *lab, uint32_t mapped)
 {
     struct work *work = &lab->work;
     if (!work->has_job)
@@ -138,8 +139,31 @@ void work_start(struct lab *lab)
         talk_choose_devices(lab->talk, lab->reading.plan.language, &job);
     device_menu_apply(&lab->devices, &job);
     job.schedule = lab->schedule ? lab->schedule : job.schedule;
+    work->mapped = mapped;
+    if (mapped) {
+        job.launch = mapped;
+        job.no_checks = false;
+    }
     run(lab, &job);
     job_free(&job);
+}
+
+/* A large map is slow to make, so it is made again only while the learner is looking at it. */
+void work_start(struct lab *lab)
+{
+    bool is_open = lab_is_in_launch(lab) && lab->scene.cursor.launch + 1 == lab->work.mapped;
+    start(lab, is_open ? lab->work.mapped : 0);
+}
+
+void work_map_launch(struct lab *lab)
+{
+    const struct launch *launch = scene_launch(&lab->scene);
+    uint32_t number = lab->scene.cursor.launch + 1;
+    if (!launch || !lab->work.has_job || !scene_could_map(scene_run(&lab->scene), launch) ||
+        (lab->work.pending && lab->work.mapped == number))
+        return;
+    lab_open_view(lab, "launches");
+    start(lab, number);
 }
 
 void work_start_afresh(struct lab *lab)
@@ -166,8 +190,20 @@ static void adopt(struct lab *lab)
         stop(work);
         return;
     }
+    bool is_first = !work->shown;
     show(lab, work->pending);
     work->pending = NULL;
+    if (is_first && work->job.launch) {
+        if (recording_status(work->shown) == 0)
+            recording_open_at(work->shown, work->job.launch, &lab->notice);
+        scene_go_to_launch(&lab->scene, work->job.launch - 1);
+    }
+    /* Unless the learner has gone elsewhere meanwhile. */
+    if (lab->scene.cursor.launch + 1 == work->mapped && lab_view(lab) == view_named("launches") &&
+        lab_offers(lab, view_named("index-map"))) {
+        scene_go_to_launch(&lab->scene, lab->scene.cursor.launch);
+        lab_open_view(lab, "index-map");
+    }
 }
 
 static int watch_milliseconds(const struct lab *lab)

@@ -16,7 +16,8 @@ struct layout {
     struct html_run run;
     struct html_showing showing;
     const struct view *lead; /* the view that has come first; or NULL */
-    uint32_t *findings;      /* the spot of each, in the verdict's order */
+    uint32_t lead_launch;
+    uint32_t *findings; /* the spot of each, in the verdict's order */
 };
 
 static uint32_t spot_of_finding(void *data, uint64_t tag)
@@ -74,13 +75,13 @@ static void put_verdict(struct layout *layout)
     arena_free(&easel.arena);
 }
 
-/* Leaves out the one that has come first, which is of the first run's first launch. */
+/* Leaves out the one that has come first, which is of the first run's opening launch. */
 static void put_views(struct layout *layout, const char *const *names, size_t count)
 {
     const struct cursor *cursor = &layout->run.scene.cursor;
     for (size_t i = 0; i < count; i++) {
-        bool has_led =
-            view_at(view_named(names[i])) == layout->lead && !cursor->run && !cursor->launch;
+        bool has_led = view_at(view_named(names[i])) == layout->lead && !cursor->run &&
+                       cursor->launch == layout->lead_launch;
         if (!has_led && html_view_applies(&layout->run, names[i]))
             html_put_view(&layout->run, names[i]);
     }
@@ -89,8 +90,8 @@ static void put_views(struct layout *layout, const char *const *names, size_t co
 /* Why a launch is to have pictures, the best reason first. */
 enum merit {
     MERIT_NONE,
-    MERIT_FINDING,
-    MERIT_FIRST, /* of its kernel */
+    MERIT_FINDING, /* or it was asked for */
+    MERIT_FIRST,   /* of its kernel */
     MERIT_ROOM,
 };
 
@@ -100,7 +101,7 @@ static void choose_launches(const struct run *run, enum merit *merits, size_t mo
     for (enum merit merit = MERIT_FINDING; merit <= MERIT_ROOM; merit++) {
         for (uint32_t i = 0; i < run->launches.count && count < most; i++) {
             const struct launch *launch = &run->launches.items[i];
-            bool is_due = merit != MERIT_FINDING;
+            bool is_due = merit != MERIT_FINDING || (i && i == run->opening_launch);
             LIST_EACH (finding, run->findings)
                 is_due |= finding->launch == i;
             for (uint32_t j = 0; merit == MERIT_FIRST && j < i && is_due; j++)
@@ -147,7 +148,7 @@ static void put_launches(struct layout *layout)
             html->spots.items[layout->run.launches[i] - 1].target =
                 html_place(&layout->run, i, RECORD_NONE, 0);
     }
-    scene_go_to_launch(scene, 0);
+    scene_go_to_launch(scene, run->opening_launch);
     uint64_t total = MAX(run->launches.count, run->host.total_launches);
     if (run->kind == DEVICE_SIM && shown < total)
         html_note(html, "This page has the pictures of %zu of the %s launches.", shown,
@@ -233,6 +234,7 @@ void html_put_recording(struct html *html, const struct recording *recording,
                             showing,
                             .findings =
                                 ARENA_NEW(&html->arena, uint32_t, verdict_count(recording) + 1)};
+    layout.lead_launch = layout.run.scene.cursor.launch;
     bool is_question = showing.answer && *showing.answer;
     /* Not for a map that is folded away, nor for each of a program's. */
     layout.run.is_thorough =

@@ -209,14 +209,19 @@ static int draw_name(const struct forest *forest, const struct node *node, struc
         x = grid_put(grid, x, y, COLOUR_FAINT, node->next == RECORD_NONE ? "└ " : "├ ");
     struct phrase shape = words_printf(" %s×%s", words_count(xyz_volume(launch->grid)).text,
                                        words_count(xyz_volume(launch->block)).text);
-    int signs = 2 * (!launch->completed + !launch->threads.count);
+    /* Without keys, the number is the way to its map. */
+    struct phrase star = launch->threads.count ? (struct phrase){""}
+                         : !forest->scene->can_run && scene_could_map(forest->run, launch)
+                             ? words_printf(" *%u", node->launch + 1)
+                             : (struct phrase){" *"};
+    int signs = 2 * !launch->completed + glyph_columns(star.text);
     int room = grid.width ? grid.width - x - glyph_columns(shape.text) - signs : MAX_NAME_COLUMNS;
     x = grid_put_cut(grid, x, y, launch->completed ? STYLE_BOLD : WALK_FAILED, launch->kernel,
                      MAX(room, 6));
     x = grid_put(grid, x, y, COLOUR_FAINT, shape.text);
     if (!launch->completed)
         x = grid_put(grid, x, y, WALK_FAILED, " ✗");
-    return launch->threads.count ? x : grid_put(grid, x, y, COLOUR_FAINT, " *");
+    return grid_put(grid, x, y, COLOUR_FAINT, star.text);
 }
 
 static void draw_row(const struct forest *forest, const struct family *family, int row,
@@ -254,6 +259,31 @@ static uint32_t most_at_once(const struct forest *forest, const struct node *par
     return most;
 }
 
+static bool has_simulated_run(const struct scene *scene)
+{
+    const struct run *first = scene->recording->runs.items;
+    return first->kind == DEVICE_SIM && first->launches.count;
+}
+
+static void explain_summary(const struct scene *scene, const struct launch *launch, struct pen *pen)
+{
+    const struct run *run = scene_run(scene);
+    pen_put(pen, COLOUR_WARNING, "* Summary only: ");
+    if (run->kind != DEVICE_SIM && has_simulated_run(scene) && scene->interactive &&
+        !scene->lacks_keys)
+        pen_put(pen, COLOUR_WARNING, "Enter opens the simulator's index map of it. ");
+    else if (run->kind != DEVICE_SIM)
+        pen_put(pen, COLOUR_WARNING, "only the simulator can tell which thread touched what. ");
+    else if (!scene_could_map(run, launch))
+        pen_printf(pen, COLOUR_WARNING, "an index map holds up to %s threads. ",
+                   words_count(LAUNCH_MAX_MAPPED).text);
+    else if (scene->can_run)
+        pen_put(pen, COLOUR_WARNING, "Enter runs the program again for its index map. ");
+    else
+        pen_printf(pen, COLOUR_WARNING, "run it with --launch %u for its index map. ",
+                   (unsigned)(launch - run->launches.items) + 1);
+}
+
 static void draw_story(const struct forest *forest, struct grid grid)
 {
     const struct run *run = forest->run;
@@ -286,9 +316,7 @@ static void draw_story(const struct forest *forest, struct grid grid)
     if (!launch->completed)
         pen_put(&pen, WALK_FAILED, "It did not run to its end. ");
     if (launch->threads.count == 0)
-        pen_printf(&pen, COLOUR_WARNING, "* Summary only: %s. ",
-                   run->kind != DEVICE_SIM ? "only the simulator can tell which thread touched what"
-                                           : "no index map was kept, to save memory");
+        explain_summary(forest->scene, launch, &pen);
     else if (forest->scene->interactive && !parent)
         pen_put(&pen, COLOUR_FAINT, "Enter opens its index map. ");
     if (run->host.total_launches > run->launches.count && run->kind == DEVICE_SIM)
@@ -357,6 +385,23 @@ static void go_to(struct scene *scene, uint32_t launch)
     scene->cursor.stepped = true;
 }
 
+/* A real device has no map, but the simulator's run made the same call, unless the program took
+ * another path there. */
+static void open_map(struct scene *scene)
+{
+    const struct launch *launch = scene_launch(scene);
+    if (scene_run(scene)->kind != DEVICE_SIM && has_simulated_run(scene)) {
+        struct cursor before = scene->cursor;
+        go_to(scene, before.launch);
+        walk_go_to_run(scene, 0);
+        const struct launch *twin = scene_launch(scene);
+        if (xyz_volume(twin->grid) != xyz_volume(launch->grid) ||
+            xyz_volume(twin->block) != xyz_volume(launch->block))
+            scene->cursor = before;
+    }
+    scene->open = "index-map";
+}
+
 static bool key(struct scene *scene, void *data, int key)
 {
     struct launches_state *state = data;
@@ -367,7 +412,7 @@ static bool key(struct scene *scene, void *data, int key)
         go_to(scene, forest.rows.items[forest.selected]);
         arena_free(&forest.arena);
     } else if (key == VIEW_KEY_ENTER) {
-        scene->open = "index-map";
+        open_map(scene);
     } else if (key == 'a') {
         state->buffer++;
     } else {

@@ -49,6 +49,13 @@ bool scene_has_detail(const struct launch *launch, uint32_t thread)
     return block >= focus->first_block && block - focus->first_block < focus->block_count;
 }
 
+bool scene_could_map(const struct run *run, const struct launch *launch)
+{
+    return run->kind == DEVICE_SIM && run->host.calls.count && !launch->threads.count &&
+           (double)xyz_volume(launch->grid) * (double)xyz_volume(launch->block) <=
+               LAUNCH_MAX_MAPPED;
+}
+
 bool scene_is_matrix(const struct launch_buffer *buffer)
 {
     return buffer->columns > 0 && buffer->columns < buffer->count;
@@ -199,6 +206,6 @@ void scene_settle(struct scene *scene)
 struct scene scene_of(const struct recording *recording)
 {
     struct scene scene = {.recording = recording, .generation = 1};
-    scene_go_to_launch(&scene, 0);
+    scene_go_to_launch(&scene, recording->runs.count ? recording->runs.items->opening_launch : 0);
     return scene;
 }

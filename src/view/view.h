@@ -26,6 +26,7 @@ struct scene {
     uint64_t generation; /* changes when the recording does, except for a replay's results */
     bool interactive;    /* false in plain text, which has no cursor, keys or replays */
     bool lacks_keys;     /* on a web page, which may have a cursor but none of the keys */
+    bool can_run;        /* there is a job to run again, not only a recording */
     bool replaying;      /* what `needs` asked for is on its way */
     uint32_t page_line;  /* where the page of a lesson opens the source, or 0 */
     const char *open;    /* a view sets this to the name of another, to switch to it */
@@ -152,7 +153,7 @@ extern const struct key_help view_scroll_keys[];
 /* Marks the right edge of a grid that shows rows from `top` on, if there are more. */
 void view_scroll_bar(struct grid grid, int top, int rows);
 
-/* A scene with the cursor on the first thread of the first launch. */
+/* A scene with the cursor on the first thread of the opening launch. */
 struct scene scene_of(const struct recording *recording);
 
 /* Brings the cursor within the recording, and its thread and element into step. */
@@ -179,6 +180,9 @@ void scene_next_buffer(struct scene *scene, bool (*wanted)(const struct launch_b
 
 /* The source with that path; the main one for NULL or "". NULL if the recording lacks it. */
 const struct source *scene_source(const struct scene *scene, const char *path);
+
+/* Whether the launch lacks an index map that a run with --launch would give it. */
+bool scene_could_map(const struct run *run, const struct launch *launch);
 
 /* Whether launch.detail holds the block of that thread. */
 bool scene_has_detail(const struct launch *launch, uint32_t thread);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import support
-from support.programs import CRASH
+from support.programs import CRASH, PROGRAMS
 
 ECHO = """#include <stdio.h>
 int main(int argc, char **argv)
@@ -163,6 +163,41 @@ class Programs(support.TestCase):
         self.assertIn("name one program", self.lab("trace", status=2).stderr)
         self.assertIn("no program ./none", self.lab("trace", "--", "./none", status=2).stderr)
         self.assertIn("no OpenCL or CUDA", self.lab("trace", "--", "true").stderr)
+
+
+class ChosenLaunch(support.TestCase):
+    source = PROGRAMS / "large_launches.cu"
+
+    def test_a_summary_says_how_to_get_the_map(self):
+        text = self.lab("run", self.source, "--view", "launches").stdout
+        self.assertRegex(text, r"(?s)every 1×64 \*1 .*every 3×64 \*3 .*--launch\s+1")
+
+    def test_only_the_chosen_one_passes_the_budget(self):
+        self.lab("run", self.source, "--launch", 2, "--save", "r")
+        text = self.lab("view", "r", "--view", "index-map").stdout
+        self.assertRegex(text, r"(?s)128 threads.*x\[4194304\].* 4,194,176 not written")
+        text = self.lab("view", "r", "--view", "launches").stdout
+        self.assertRegex(text, r"(?s)1×64 \*1 .*2×64  .*3×64 \*3 ")
+
+    def test_it_has_pictures_on_a_page(self):
+        self.lab("run", self.source, "--launch", 3, "--html", "page.html")
+        page = (self.folder / "page.html").read_text()
+        self.assertIn("Launch 3, ", page)
+        self.assertNotIn("Launch 2, ", page)
+
+    def test_a_recording_opens_at_any_launch(self):
+        self.lab("run", support.SRCDIR / "kernels/host/children.c", "--save", "r")
+        self.assertIn("32 work-items", self.lab("view", "r", "--view", "index-map").stdout)
+        text = self.lab("view", "r", "--launch", 2, "--view", "index-map").stdout
+        self.assertIn("256 work-items", text)
+        for number, message in (34, "no launch 34: 33 were recorded"), (0, "above 0"):
+            self.assertIn(message, self.lab("view", "r", "--launch", number, status=2).stderr)
+
+    def test_what_cannot_be_mapped_says_why(self):
+        done = self.lab("run", self.source, "--launch", 4, status=2)
+        self.assertIn("no launch 4: 3 were recorded", done.stderr)
+        done = self.lab("run", self.source, "--launch", 1, "--no-checks", status=2)
+        self.assertIn("--no-checks makes none", done.stderr)
 
 
 if __name__ == "__main__":

@@ -69,6 +69,32 @@ class Programs(terminal.TestCase):
         self.press("Down", "Down", "Enter")
         self.see("[Index map]", "wrote dst[256]=4.6")
 
+    def test_a_large_launch_is_mapped_when_it_is_opened(self):
+        code = (terminal.support.SRCDIR / "tests/programs/large_launches.cu").read_text()
+        self.start("run", self.write("large.cu", code), "--tui", "--view", "launches")
+        self.see("every 3×64 *", "Enter runs the")
+        self.press("Down", "Enter")
+        self.see("[Index map]", "128 threads", "wrote x[0]=2")
+        self.write("large.cu", code.replace("x[i] = step", "x[i] = 10 * step"))
+        self.see("[Index map]", "128 threads", "wrote x[0]=20")
+        self.press("Escape", "Down", "Enter")
+        self.see("[Index map]", "192 threads", "wrote x[0]=30")
+
+    def test_a_real_devices_launch_opens_in_the_simulators_map(self):
+        self.start("30", "--language", "opencl", "--page", "2", size=(120, 40))
+        self.see("What do you predict?")
+        self.press("Space")
+        self.see("D real run")
+        self.press("D")
+        self.see("D simulator")
+        self.click("Launches")
+        self.see("Enter opens the simulator's")
+        self.press("Down", "Down", "Enter")
+        self.see("[Index map]", "wrote x[0]=26")
+        self.press("Escape")
+        rows = [row for row in self.see("[Launches]").splitlines() if " increase " in row]
+        self.assertEqual(["*" in row for row in rows[-8:]], [False, True, False] + [True] * 5)
+
     def test_streams_change_with_a_key(self):
         self.start("30", "--page", "2", size=(120, 40))
         self.see("What do you predict?")
