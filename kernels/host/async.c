@@ -76,6 +76,14 @@ int main(int argc, char **argv)
     size_t global = n, local = group_size(increase, device, GROUP);
     CHECK(clSetKernelArg(increase, 0, sizeof d_x, &d_x));
     CHECK(clSetKernelArg(increase, 1, sizeof amount, &amount));
+
+    // A kernel's first launch also loads it, which is not to be timed.
+    // It is a wide one, since a driver may compile narrow ones apart.
+    int none = 0;
+    size_t some = 128 * local;
+    CHECK(clSetKernelArg(increase, 2, sizeof none, &none));
+    CHECK(clEnqueueNDRangeKernel(queue, increase, 1, NULL, &some,
+                                 &local, 0, NULL, NULL));
     CHECK(clSetKernelArg(increase, 2, sizeof n, &n));
     CHECK(clFinish(queue));
 

@@ -94,6 +94,16 @@ int main(int argc, char **argv)
     }
     memset(x, 0, bytes);
 
+    // A kernel's first launch also loads it, which is not to be timed.
+    // It is a wide one, since a driver may compile narrow ones apart.
+    int none = 0;
+    size_t some = 128 * local;
+    CHECK(clSetKernelArg(increase, 0, sizeof(cl_mem), &slices[0]));
+    CHECK(clSetKernelArg(increase, 2, sizeof none, &none));
+    CHECK(clEnqueueNDRangeKernel(queue, increase, 1, NULL, &some,
+                                 &local, 0, NULL, NULL));
+    CHECK(clFinish(queue));
+
     cl_event starts[MOST_QUEUES], stops[MOST_QUEUES];
     for (int s = 0; s < count; s++) {
         // Each queue takes one slice through all three steps.

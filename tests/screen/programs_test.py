@@ -93,7 +93,7 @@ class Programs(terminal.TestCase):
         self.see("[Index map]", "wrote x[0]=26")
         self.press("Escape")
         rows = [row for row in self.see("[Launches]").splitlines() if " increase " in row]
-        self.assertEqual(["*" in row for row in rows[-8:]], [False, True, False] + [True] * 5)
+        self.assertEqual(["*" in row for row in rows[-8:]], [True, False] + [True] * 6)
 
     def test_streams_change_with_a_key(self):
         self.start("30", "--page", "2", size=(120, 40))
