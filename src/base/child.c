@@ -87,6 +87,8 @@ static pid_t fork_watcher(const struct child_spec *spec, const char *program, co
     memcpy(descriptors, theirs, sizeof descriptors);
     if (spec->inherit_input)
         descriptors[STDIN_FILENO] = STDIN_FILENO;
+    if (spec->data_descriptor > 0)
+        descriptors[CHILD_DATA_FD] = spec->data_descriptor;
     if (spec->merge_output)
         descriptors[STDERR_FILENO] = descriptors[STDOUT_FILENO];
     fflush(NULL); /* or the child would put out the same bytes again */

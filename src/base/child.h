@@ -33,6 +33,7 @@ struct child_spec {
     bool keep_input_open;           /* for child_send */
     bool inherit_input;             /* it reads the caller's standard input instead */
     bool merge_output;              /* its standard error goes to child.out too */
+    int data_descriptor;            /* if above 0, it has this as CHILD_DATA_FD instead */
     double seconds;                 /* by the wall clock */
     uint64_t memory_bytes; /* resident: drivers and sanitizers reserve terabytes of addresses */
     size_t output_bytes;   /* the most held in each of child.out and child.err; more is dropped */

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -265,6 +266,22 @@ void system_name_process(bool is_watcher)
 #else
     (void)is_watcher;
 #endif
+}
+
+int system_open_memory(size_t size)
+{
+#if defined(MFD_CLOEXEC)
+    /* Passing the limit on files would raise a signal. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < size)
+        return -1;
+    int descriptor = memfd_create("gpulab", MFD_CLOEXEC);
+    if (descriptor < 0 || ftruncate(descriptor, (off_t)size) == 0)
+        return descriptor;
+    close(descriptor);
+#endif
+    (void)size;
+    return -1;
 }
 
 int system_open_unnamed(const char *folder)

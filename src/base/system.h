@@ -52,6 +52,9 @@ int system_open_unnamed(const char *folder);
 /* Gives such a file a name that is free. After false, errno says why. */
 bool system_name_file(int descriptor, const char *path);
 
+/* Opens a file of zeros that lives in memory, and takes none until it is used; or gives -1. */
+int system_open_memory(size_t size);
+
 /* When a file was last written, in nanoseconds since 1970. */
 int64_t system_modified(const struct stat *status);
 

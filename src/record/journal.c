@@ -2,6 +2,7 @@
 #include "record/journal.h"
 
 #include <limits.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -24,18 +25,41 @@ const struct schema schema_journal = SCHEMA(
 #undef SUBJECT
 /* clang-format on */
 
-bool journal_write(int descriptor, uint64_t writer, enum journal_message message, const void *data,
-                   size_t size)
+static bool put_in_pipe(int pipe, struct journal_frame frame, const uint8_t *data)
+{
+    uint8_t block[PIPE_BUF];
+    memcpy(block, &frame, sizeof frame);
+    memcpy(block + sizeof frame, data, frame.size);
+    return file_write_all(pipe, block, sizeof frame + frame.size);
+}
+
+/* The writer is named last, so that a frame which a kill cuts short is nobody's. */
+static bool put_in_ledger(struct ledger *ledger, struct journal_frame frame, const uint8_t *data)
+{
+    uint8_t *room = ledger_claim(ledger, sizeof frame + frame.size);
+    if (!room)
+        return false;
+    struct journal_frame unnamed = frame;
+    unnamed.writer = 0;
+    memcpy(room, &unnamed, sizeof unnamed);
+    atomic_signal_fence(memory_order_seq_cst);
+    memcpy(room + sizeof frame, data, frame.size);
+    atomic_signal_fence(memory_order_seq_cst);
+    memcpy(room, &frame, sizeof frame);
+    return true;
+}
+
+bool journal_write(const struct journal_outlet *outlet, enum journal_message message,
+                   const void *data, size_t size)
 {
     size_t done = 0;
     do {
-        uint8_t block[PIPE_BUF];
-        struct journal_frame frame = {writer, (uint32_t)MIN(size - done, FRAME_PAYLOAD), message,
-                                      0};
+        struct journal_frame frame = {outlet->writer, (uint32_t)MIN(size - done, FRAME_PAYLOAD),
+                                      message, 0};
         frame.is_last = done + frame.size == size;
-        memcpy(block, &frame, sizeof frame);
-        memcpy(block + sizeof frame, (const uint8_t *)data + done, frame.size);
-        if (!file_write_all(descriptor, block, sizeof frame + frame.size))
+        const uint8_t *rest = (const uint8_t *)data + done;
+        if (!(outlet->ledger ? put_in_ledger(outlet->ledger, frame, rest)
+                             : put_in_pipe(outlet->pipe, frame, rest)))
             return false;
         done += frame.size;
     } while (done < size);
@@ -73,6 +97,8 @@ static void take_tally(struct host *host, const uint8_t *data, size_t size)
 static void take_frame(struct journal_reader *reader, struct journal_frame frame,
                        const uint8_t *data)
 {
+    if (!frame.writer)
+        return;
     if (frame.message == JOURNAL_CRASH) {
         text_append(&reader->crash_message, data, frame.size);
         if (frame.is_last && !reader->crash)
@@ -96,6 +122,15 @@ static void take_frame(struct journal_reader *reader, struct journal_frame frame
             !codec_decode(&reader->decoder, &schema_journal, encoded, &reader->journal, &error);
         text_free(message);
     }
+}
+
+void journal_feed_ledger(struct journal_reader *reader, int descriptor)
+{
+    struct text contents = {0};
+    bool is_whole = ledger_read(descriptor, &contents);
+    journal_feed(reader, contents.data, contents.length);
+    reader->damaged |= !is_whole;
+    text_free(&contents);
 }
 
 void journal_feed(struct journal_reader *reader, const void *data, size_t size)

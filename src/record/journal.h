@@ -1,13 +1,15 @@
-/* What a running program tells the lab, on a pipe. It is a run in the making, with return addresses
- * where the source lines will be. Several processes may share the pipe, so a message travels in
- * frames that are each written atomically and name their writer. Both ends come from one build. */
+/* What a running program tells the lab, on a pipe or in a ledger. It is a run in the making, with
+ * return addresses where the source lines will be. Several processes may share it, so a message
+ * travels in frames that are each written atomically and name their writer. Both ends come from one
+ * build. */
 #ifndef GPULAB_RECORD_JOURNAL_H
 #define GPULAB_RECORD_JOURNAL_H
 
 #include "record/codec.h"
+#include "record/ledger.h"
 #include "record/stream.h"
 
-/* The number of the pipe's descriptor. */
+/* The number of the descriptor. */
 #define JOURNAL_VARIABLE "GPULAB_JOURNAL"
 
 /* "CHECKS MAP SCHEDULE MAX_STEPS JOBS LAUNCH", as numbers. */
@@ -66,9 +68,15 @@ struct journal {
     struct activity progress;
 };
 
+struct journal_outlet {
+    struct ledger *ledger; /* or NULL for the pipe */
+    int pipe;
+    uint64_t writer; /* not 0 */
+};
+
 /* Sends one message. It allocates nothing, so a signal handler may call it. */
-bool journal_write(int descriptor, uint64_t writer, enum journal_message message, const void *data,
-                   size_t size);
+bool journal_write(const struct journal_outlet *outlet, enum journal_message message,
+                   const void *data, size_t size);
 
 extern const struct schema schema_journal;
 
@@ -86,6 +94,7 @@ struct journal_reader {
 /* What is read lives in `arena`. */
 void journal_reader_init(struct journal_reader *reader, struct arena *arena);
 void journal_feed(struct journal_reader *reader, const void *data, size_t size);
+void journal_feed_ledger(struct journal_reader *reader, int descriptor);
 void journal_reader_free(struct journal_reader *reader);
 
 #endif

@@ -245,7 +245,8 @@ static void conclude(struct attempt *a)
     LIST_EACH (call, host->calls)
         host->duration = MAX(host->duration, call->end);
     if (a->reader.damaged)
-        host->note = "The program wrote over its recording, so only the first part is there.";
+        host->note =
+            "The program wrote over its recording or filled it, so only the first part is there.";
     else if (a->reader.several && !*host->note)
         host->note = "Several processes or APIs used a device; only the first was recorded.";
     else if (a->job->is_built && !host->calls.count && !*host->note)

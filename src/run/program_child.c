@@ -21,11 +21,6 @@
 /* Of each of standard output and standard error, in the recording. */
 #define KEPT_OUTPUT_BYTES ((size_t)4 << 20)
 
-/* A write that wakes its reader costs the writer some 30 us, which would show in the times of a
- * real device. So while little arrives, the lab looks only now and then. */
-#define TRICKLE_BYTES 32768
-#define PAUSE_MILLISECONDS 5
-
 #define SHELL_SIGNAL_BASE 128
 #define CANNOT_EXECUTE 126
 
@@ -180,14 +175,13 @@ static void take_output(struct text *arrived, struct text *kept)
     text_free(arrived);
 }
 
-static void listen_to(struct child *child, const struct job *job, bool is_measured,
-                      struct journal_reader *reader, struct arena *arena)
+static void listen_to(struct child *child, const struct job *job, struct journal_reader *reader,
+                      struct arena *arena)
 {
     struct text out = {0}, err = {0}, held_out = {0}, held_err = {0};
     struct activity *progress = &reader->journal.progress;
     for (bool has_ended = false; !has_ended;) {
         has_ended = child_pump(child, -1);
-        size_t arrived = child->out.length + child->err.length + child->data.length;
         if (job->is_direct) {
             pass_on(&child->out, &held_out, STDOUT_FILENO, job->out_is_terminal, has_ended);
             pass_on(&child->err, &held_err, STDERR_FILENO, job->err_is_terminal, has_ended);
@@ -199,8 +193,6 @@ static void listen_to(struct child *child, const struct job *job, bool is_measur
         if (progress->done)
             task_announce(progress->stage, progress->done, progress->total);
         progress->done = 0;
-        if (is_measured && !has_ended && arrived < TRICKLE_BYTES)
-            poll(NULL, 0, PAUSE_MILLISECONDS);
     }
     reader->journal.run.output = text_finish(&out, arena);
     reader->journal.run.host.error_output = text_finish(&err, arena);
@@ -230,21 +222,28 @@ bool program_child_run(const struct program_child *program, struct journal_reade
     LIST_EACH (argument, job->program_arguments)
         *LIST_PUSH(arena, command.argv) = *argument;
     *LIST_PUSH(arena, command.argv) = NULL;
+    int ledger = program->task->kind == DEVICE_SIM ? -1 : ledger_create();
     struct child_spec spec = {
         .function = execute,
         .data = &command,
         .environment = make_environment(program, arena).items,
         .inherit_input = true,
+        .data_descriptor = ledger,
         /* A program on the lab's own terminal may wait for its user, who can also stop it. */
         .seconds = job->is_direct ? job->seconds : job_seconds(job),
         /* Below the task's own limit, so that the task lives to tell. */
         .memory_bytes = task_memory_limit() / 8 * 7,
     };
     struct child child;
-    if (!child_start(&child, &spec, error))
-        return false;
-    listen_to(&child, job, program->task->kind != DEVICE_SIM, reader, arena);
-    note_ending(&child, &reader->journal.run.host, arena);
-    child_free(&child);
-    return true;
+    bool started = child_start(&child, &spec, error);
+    if (started) {
+        listen_to(&child, job, reader, arena);
+        note_ending(&child, &reader->journal.run.host, arena);
+        child_free(&child);
+    }
+    if (ledger >= 0) {
+        journal_feed_ledger(reader, ledger);
+        close(ledger);
+    }
+    return started;
 }

@@ -1,4 +1,4 @@
-/* What the parts of the recorder share: the pipe to the lab, and one lock. */
+/* What the parts of the recorder share: the way to the lab, and one lock. */
 #ifndef GPULAB_RUNTIME_CHANNEL_H
 #define GPULAB_RUNTIME_CHANNEL_H
 
@@ -10,7 +10,7 @@
         .items = (item), .count = 1                                                                \
     }
 
-/* Finds the pipe, if the lab gave one. */
+/* Finds the pipe or the ledger, if the lab gave one. */
 void channel_open(void);
 bool channel_is_open(void);
 

@@ -3,7 +3,6 @@
 #include "runtime/site.h"
 
 #include <errno.h>
-#include <execinfo.h>
 #include <inttypes.h>
 #include <link.h>
 #include <setjmp.h>
@@ -13,23 +12,19 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "base/table.h"
 #include "runtime/channel.h"
+#include "runtime/stack.h"
 
-#define MAX_FRAMES 32
 #define LAST_SECONDS 5
 #define REGISTERS 16
 #define MAX_SITES 4096
 #define SITE_TEXT_SIZE 8192
 #define SIGNAL_STACK_SIZE (256 * 1024)
 
-struct stack {
-    void *frames[MAX_FRAMES];
-    int count;
-    int interrupted; /* the frame that a signal stopped, which holds no return address; or -1 */
-};
-
-static struct {
-    uint64_t hash;
+static struct known_site {
+    uint64_t hash;   /* of the frames; 0 in a free slot */
+    uint32_t places; /* a hash of where they last lay */
     uint32_t site;
 } table[MAX_SITES * 2];
 static uint32_t site_count;
@@ -42,13 +37,13 @@ static void (*rescuer)(void);
 static _Thread_local sigjmp_buf *volatile escape; /* inside site_try */
 static _Thread_local void *signal_return;         /* where the running handler will return to */
 
-static void take_stack(struct stack *stack, bool in_handler)
+/* The frame that a signal stopped, which holds no return address; or -1. */
+static int interrupted_frame(const struct stack *stack)
 {
-    stack->count = backtrace(stack->frames, MAX_FRAMES);
-    stack->interrupted = -1;
-    for (int i = 0; in_handler && i < stack->count; i++)
-        if (stack->frames[i] == signal_return)
-            stack->interrupted = i + 1;
+    for (int i = stack->count; i-- > 0;)
+        if (stack->frames[i] == (uintptr_t)signal_return)
+            return i + 1;
+    return -1;
 }
 
 /* The main program has no name in the loader's list. */
@@ -84,24 +79,25 @@ static int match_module(struct dl_phdr_info *module, size_t size, void *data)
 }
 
 /* Not dladdr, whose search of all of a library's symbols would show in a real device's timings. */
-static struct module_search find_module(const void *address)
+static struct module_search find_module(uintptr_t address)
 {
-    struct module_search search = {.address = (uintptr_t)address};
+    struct module_search search = {.address = address};
     dl_iterate_phdr(match_module, &search);
     return search;
 }
 
-static void describe(const struct stack *stack, char text[SITE_TEXT_SIZE])
+static void describe(const struct stack *stack, bool in_handler, char text[SITE_TEXT_SIZE])
 {
     size_t length = 0;
-    const char *self = find_module(table).file;
+    int interrupted = in_handler ? interrupted_frame(stack) : -1;
+    const char *self = find_module((uintptr_t)table).file;
     text[0] = '\0';
-    for (int i = MAX(stack->interrupted, 0); i < stack->count; i++) {
+    for (int i = MAX(interrupted, 0); i < stack->count; i++) {
         struct module_search module = find_module(stack->frames[i]);
         const char *file = module.file && !*module.file ? executable() : module.file;
         if (!file || module.file == self)
             continue;
-        uintptr_t address = module.address - module.shift - (i != stack->interrupted);
+        uintptr_t address = module.address - module.shift - (i != interrupted);
         int added =
             snprintf(text + length, SITE_TEXT_SIZE - length, "%" PRIxPTR " %s\n", address, file);
         if (added < 0 || (size_t)added >= SITE_TEXT_SIZE - length) {
@@ -112,40 +108,61 @@ static void describe(const struct stack *stack, char text[SITE_TEXT_SIZE])
     }
 }
 
-static uint32_t find_site(bool in_handler)
+/* Its slot, which may be free. */
+static struct known_site *look_up(const struct stack *stack, struct known_site *key)
+{
+    size_t count = (size_t)stack->count;
+    key->hash = table_hash(0, stack->frames, count * sizeof *stack->frames) | 1;
+    key->places = (uint32_t)table_hash(0, stack->places, count * sizeof *stack->places);
+    size_t slot = (key->hash >> 40) % COUNT_OF(table);
+    while (table[slot].hash && table[slot].hash != key->hash)
+        slot = (slot + 1) % COUNT_OF(table);
+    return &table[slot];
+}
+
+static uint32_t guess_site(const void *base)
 {
     struct stack stack;
-    take_stack(&stack, in_handler);
-    uint64_t hash = 1;
-    for (int i = 0; i < stack.count; i++)
-        hash = (hash ^ (uintptr_t)stack.frames[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    hash |= 1;
-
+    struct known_site key;
     channel_lock();
-    size_t slot = (hash >> 40) % COUNT_OF(table);
-    while (table[slot].hash && table[slot].hash != hash)
-        slot = (slot + 1) % COUNT_OF(table);
-    if (!table[slot].hash && site_count < MAX_SITES) {
-        table[slot].hash = hash;
-        table[slot].site = site_count++;
+    const struct known_site *known = stack_guess(&stack, base) ? look_up(&stack, &key) : NULL;
+    uint32_t site = known && known->hash && known->places == key.places ? known->site : RECORD_NONE;
+    channel_unlock();
+    return site;
+}
+
+static uint32_t find_site(const void *base, bool in_handler)
+{
+    struct stack stack;
+    struct known_site key;
+    stack_take(&stack, base);
+    channel_lock();
+    stack_remember(&stack, base);
+    struct known_site *known = look_up(&stack, &key);
+    if (!known->hash && site_count < MAX_SITES) {
+        known->hash = key.hash;
+        known->site = site_count++;
         char text[SITE_TEXT_SIZE];
         const char *site = text;
-        describe(&stack, text);
+        describe(&stack, in_handler, text);
         channel_send(&(struct journal){.sites = ONLY(&site)});
     }
-    uint32_t site = table[slot].hash ? table[slot].site : RECORD_NONE;
+    known->places = key.places;
+    uint32_t site = known->hash ? known->site : RECORD_NONE;
     channel_unlock();
     return site;
 }
 
 uint32_t site_here(void)
 {
-    return find_site(false);
+    const void *base = __builtin_frame_address(0);
+    uint32_t site = guess_site(base);
+    return site != RECORD_NONE ? site : find_site(base, false);
 }
 
 uint32_t site_of_fault(void)
 {
-    return find_site(true);
+    return find_site(__builtin_frame_address(0), true);
 }
 
 /* x86-64 gives no address for a pointer that no process could have, such as the simulator's device
@@ -173,8 +190,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
         sigaction(fatal_signals[i], &previous[i], NULL);
     static char text[SITE_TEXT_SIZE];
     struct stack stack;
-    take_stack(&stack, true);
-    describe(&stack, text);
+    stack_take(&stack, __builtin_frame_address(0));
+    describe(&stack, true, text);
     recorder_crash(text);
     /* These take locks that the crashed code may hold. */
     alarm(LAST_SECONDS);
@@ -194,7 +211,7 @@ void site_catch_crashes(void)
 
     /* Both allocate when they are first called, which a handler must not. */
     struct stack stack;
-    take_stack(&stack, false);
+    stack_take(&stack, __builtin_frame_address(0));
     executable();
     /* Its pages are touched now, not one by one between the program's calls. */
     memset(table, 0, sizeof table);

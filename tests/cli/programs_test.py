@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Building, running and tracing whole programs, whichever API they use."""
 
+import itertools
+import resource
 import subprocess
 import sys
 import unittest
@@ -35,6 +37,43 @@ int main(int argc, char **argv)
         raise(SIGKILL);
     while (argc > 1)
         pause();
+}
+"""
+
+# Each call names its own line. The callers differ in their frames' sizes, which an array makes up
+# for, so that the same depth is reached in several ways.
+SITES = """#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <pthread.h>
+#define CALL clCreateBuffer(NULL, (cl_mem_flags)__LINE__ << 16, 1, NULL, &status)
+#define FUNCTION __attribute__((noinline)) static void
+FUNCTION small(void) { cl_int status; CALL; }
+FUNCTION twin(void) { cl_int status; CALL; }
+FUNCTION large(void) { cl_int status; volatile char pad[64]; pad[0] = 1; CALL; }
+FUNCTION through(void (*function)(void), int bytes)
+{
+    volatile char pad[bytes + 1];
+    pad[0] = 1;
+    function();
+    pad[0]++;
+}
+static void *work(void *unused)
+{
+    cl_int status;
+    for (int i = 0; i < 200; i++) {
+        through(small, i % 7 * 16);
+        through(large, i % 3 * 16);
+        through(twin, i % 5 * 16);
+        CALL;
+    }
+    return unused;
+}
+int main(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, work, NULL);
+    work(NULL);
+    pthread_join(thread, NULL);
 }
 """
 
@@ -125,8 +164,9 @@ class Programs(support.TestCase):
 
     def test_calls_survive_a_kill_and_the_time_limit(self):
         source = self.write("platforms.c", PLATFORMS)
-        for words in (["--", "kill"], ["--time-limit", 3, "--", "hang"]):
-            run = self.only_run(source, *words, status=1)
+        endings = ["--", "kill"], ["--time-limit", 3, "--", "hang"]
+        for device, words in itertools.product(["sim", "opencl"], endings):
+            run = self.only_run(source, "--device", device, *words, status=1)
             self.assertEqual((run["output"], run["exit_status"]), ("1\n", 137))
             self.assertEqual(
                 [(c["name"], c["line"]) for c in run["calls"]], [("clGetPlatformIDs", 9)]
@@ -145,7 +185,29 @@ class Programs(support.TestCase):
             #include <unistd.h>
             char junk[99];
             int main(void) { memset(junk, 255, 99); return write(3, junk, 99) < 0; }"""
-        self.assertIn("wrote over", self.only_run(self.write("junk.c", text))["note"])
+        for device in "sim", "opencl":
+            run = self.only_run(self.write("junk.c", text), "--device", device)
+            self.assertIn("wrote over", run["note"])
+
+    def test_a_real_device_is_recorded_under_a_limit_on_files(self):
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (64 << 20, limits[1]))
+        run = self.only_run(self.write("platforms.c", PLATFORMS), "--device", "opencl")
+        self.assertEqual([call["name"] for call in run["calls"]], ["clGetPlatformIDs"])
+
+    def test_stacks_of_one_depth_keep_their_own_lines(self):
+        source = self.write("sites.c", SITES)
+        for level in "-O0", "-O2":
+            build = ["cc", "-g", level, source, "-lOpenCL", "-pthread", "-o", "sites"]
+            subprocess.run(build, cwd=self.folder, check=True)
+            for device in "sim", "opencl":
+                run = self.only_run("--device", device, "--", "./sites", command="trace", status=1)
+                lines = [
+                    (call["line"], int(call["arguments"]["flags"], 0)) for call in run["calls"]
+                ]
+                self.assertEqual(len(lines), 2 * 200 * 4)
+                self.assertEqual([pair for pair in lines if pair[0] != pair[1] >> 16], [])
 
     def test_tracing_a_built_program_also_behind_a_script(self):
         source = self.write("platforms.c", PLATFORMS)

@@ -130,9 +130,12 @@ static void the_journal_follows_one_writer_through_any_cuts(void **unused)
     codec_encode(&part, &schema_journal, &(struct journal){.run.output = output});
     int ends[2];
     assert_int_equal(pipe(ends), 0);
-    assert_true(journal_write(ends[1], 7, JOURNAL_PART, part.data, part.length));
-    assert_true(journal_write(ends[1], 8, JOURNAL_PART, part.data, part.length));
-    assert_true(journal_write(ends[1], 8, JOURNAL_CRASH, "call\n", 5));
+    assert_true(journal_write(&(struct journal_outlet){NULL, ends[1], 7}, JOURNAL_PART, part.data,
+                              part.length));
+    assert_true(journal_write(&(struct journal_outlet){NULL, ends[1], 8}, JOURNAL_PART, part.data,
+                              part.length));
+    assert_true(
+        journal_write(&(struct journal_outlet){NULL, ends[1], 8}, JOURNAL_CRASH, "call\n", 5));
     close(ends[1]);
 
     struct arena arena = {0};
@@ -145,6 +148,36 @@ static void the_journal_follows_one_writer_through_any_cuts(void **unused)
     assert_string_equal(reader.crash, "call\n");
     assert_true(reader.several && !reader.damaged);
     close(ends[0]);
+    journal_reader_free(&reader);
+    text_free(&part);
+    arena_free(&arena);
+}
+
+static void a_ledger_keeps_what_was_whole(void **unused)
+{
+    (void)unused;
+    int descriptor = ledger_create();
+    struct journal_outlet outlet = {.ledger = ledger_map(descriptor), .writer = 7};
+    assert_non_null(outlet.ledger);
+    assert_null(ledger_map(STDERR_FILENO));
+    struct text part = {0};
+    codec_encode(&part, &schema_journal, &(struct journal){.run.output = "ab"});
+    assert_true(journal_write(&outlet, JOURNAL_PART, part.data, part.length));
+
+    /* Another writer is killed in the middle of a frame, and the first goes on. */
+    struct journal_frame cut = {.size = 5, .is_last = 1};
+    memcpy(ledger_claim(outlet.ledger, sizeof cut + cut.size), &cut, sizeof cut);
+    assert_true(journal_write(&outlet, JOURNAL_PART, part.data, part.length));
+
+    struct arena arena = {0};
+    struct journal_reader reader;
+    journal_reader_init(&reader, &arena);
+    journal_feed_ledger(&reader, descriptor);
+    assert_string_equal(reader.journal.run.output, "abab");
+    assert_false(reader.several || reader.damaged);
+    assert_null(ledger_claim(outlet.ledger, (size_t)1 << 30));
+    assert_false(journal_write(&outlet, JOURNAL_PART, part.data, part.length));
+    close(descriptor);
     journal_reader_free(&reader);
     text_free(&part);
     arena_free(&arena);
@@ -187,6 +220,7 @@ int main(void)
         cmocka_unit_test(engines_fill_gaps_and_share),
         cmocka_unit_test(boxes_clash_at_their_first_common_byte),
         cmocka_unit_test(the_journal_follows_one_writer_through_any_cuts),
+        cmocka_unit_test(a_ledger_keeps_what_was_whole),
         cmocka_unit_test(the_older_of_two_copies_is_stale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,6 +38,15 @@ static _Thread_local struct {
     double start;
 } open;
 
+static void index_signatures(void)
+{
+    for (int id = 0; id < CUDA_CALL_COUNT; id++) {
+        const struct cuda_signature *signature = cuda_signature(id);
+        table_put(&state.arena, &state.signatures, signature->name, strlen(signature->name),
+                  (void *)signature);
+    }
+}
+
 /* A call that the table lacks is recorded by its name alone. */
 static const struct cuda_signature *signature_of(const char *reported)
 {
@@ -48,10 +57,7 @@ static const struct cuda_signature *signature_of(const char *reported)
     const struct cuda_signature *signature = table_get(&state.signatures, name, length);
     if (!signature) {
         struct cuda_signature plain = {.name = arena_strndup(&state.arena, name, length)};
-        for (int id = 0; id < CUDA_CALL_COUNT && !signature; id++)
-            if (text_equal(cuda_signature(id)->name, plain.name))
-                signature = cuda_signature(id);
-        signature = signature ? signature : arena_copy(&state.arena, &plain, sizeof plain);
+        signature = arena_copy(&state.arena, &plain, sizeof plain);
         table_put(&state.arena, &state.signatures, name, length, (void *)signature);
     }
     channel_unlock();
@@ -264,6 +270,7 @@ static bool start_tracing(struct error *error)
                          "The program ran, but its CUDA calls were not recorded: CUPTI %s. It "
                          "comes with the CUDA Toolkit; GPULAB_CUPTI can name libcupti.so.",
                          error->message);
+    index_signatures();
     void *subscriber;
     if (cupti.Subscribe(&subscriber, on_call, NULL) != 0 ||
         cupti.EnableDomain(1, subscriber, CUPTI_RUNTIME_DOMAIN) != 0 || !activity_start())
