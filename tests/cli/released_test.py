@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""What was written for a release, or stored by one, still works.
+
+Each folder of tests/released is from one release and never changes. Its interface.json has the
+options of each command, and commands with their exit status and the JSON keys that they printed.
+"""
+
+import json
+import re
+import sys
+import unittest
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+import support
+
+RELEASES = support.SRCDIR / "tests" / "released"
+
+
+def keys_of(value, path=""):
+    """Such as ".runs[].device.kind: string", for every value that is not null."""
+    if isinstance(value, dict):
+        return {key for name, item in value.items() for key in keys_of(item, f"{path}.{name}")}
+    if isinstance(value, list):
+        return {f"{path}: list"} | {key for item in value for key in keys_of(item, f"{path}[]")}
+    kind = {str: "string", bool: "boolean", int: "number", float: "number"}.get(type(value))
+    return {f"{path}: {kind}"} if kind else set()
+
+
+def options_in(text):
+    return set(re.findall(r"--[a-z][a-z-]+", text))
+
+
+class FirstRelease(support.TestCase):
+    stored = RELEASES / "0.1"
+    course = ("--lessons", "course", "--workspace", "workspace")
+
+    def setUp(self):
+        super().setUp()
+        support.copy_tree(self.stored, self.folder)
+        self.interface = json.loads((self.folder / "interface.json").read_text())
+
+    def test_every_option_is_still_there(self):
+        for command, options in self.interface["options"].items():
+            with self.subTest(command):
+                now = options_in(self.lab("help", command).stdout)
+                self.assertEqual(set(options.split()) - now, set())
+
+    def test_exit_statuses_and_json_keys(self):
+        for case in self.interface["commands"]:
+            with self.subTest(case["words"]):
+                printed = self.lab_json(*case["words"].split(), status=case["status"])
+                self.assertEqual(set(case["keys"]) - keys_of(printed), set())
+
+    def test_its_course_is_sound(self):
+        self.lab("check", "--solutions", *self.course)
+
+    def test_progress_and_answers(self):
+        (answer,) = self.folder.glob("workspace/courses/*/exercises/*.cu")
+        before = answer.read_text()
+        self.assertIn("Lesson 1  1/4", self.lab("list", *self.course).stdout)
+        self.assertIn("1 of 1 solved", self.lab("check", *self.course).stdout)
+        self.assertEqual(answer.read_text(), before)
+
+    def test_a_hand_in(self):
+        marks = self.lab_json("grade", "hand-ins", "--lessons", "course")
+        (student,) = marks["students"]
+        (score,) = student["exercises"]
+        self.assertEqual((student["name"], score["score"]), ("student-1", marks["out_of"]))
+
+    def test_a_recording(self):
+        (run,) = self.lab_json("view", "program.gpulab", "--print", "c")["runs"]
+        self.assertEqual((len(run["calls"]), len(run["timeline"])), (11, 4))
+        self.assertIn("6 threads", self.lab("view", "program.gpulab", "--view", "index-map").stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
