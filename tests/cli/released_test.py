@@ -66,7 +66,7 @@ class FirstRelease(support.TestCase):
         marks = self.lab_json("grade", "hand-ins", "--lessons", "course")
         (student,) = marks["students"]
         (score,) = student["exercises"]
-        self.assertEqual((student["name"], score["score"]), ("student-1", marks["out_of"]))
+        self.assertEqual((student["name"], score["marks"]), ("student-1", marks["out_of"]))
 
     def test_a_recording(self):
         (run,) = self.lab_json("view", "program.gpulab", "--print", "c")["runs"]

@@ -373,7 +373,7 @@ static void each_child_has_its_slice(void **state)
     show(f, "launches");
     const char *screen = fixture_draw(f, 79, 12);
     assert_shows(screen, "├ child 1×4         dst[4..7]        ······██████············");
-    assert_shows(screen, "└ child 1×4 *       dst[12..15]      ··················██████");
+    assert_shows(screen, "└ child 1×4 *5      dst[12..15]      ··················██████");
     assert_shows(fixture_draw(f, 120, 12), "4 children, of which up to 2 ran at once");
     fixture_press(f, VIEW_KEY_DOWN, 2);
     assert_shows(fixture_draw(f, 79, 12), "In parent, thread 1 of block 0 launched");
