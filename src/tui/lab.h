@@ -184,8 +184,7 @@ void work_start(struct lab *lab);
 /* The same, but never with a run that was made beforehand. */
 void work_start_afresh(struct lab *lab);
 
-/* Runs a whole program again, if that would give the cursor's launch the index map that it lacks.
- */
+/* Runs a whole program again, if that would give the cursor's launch an index map. */
 void work_map_launch(struct lab *lab);
 
 /* Shows a recording that stays its owner's. */
