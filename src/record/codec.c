@@ -44,14 +44,19 @@ static void put(struct encoder *encoder, const void *data, size_t size)
     text_free(out);
 }
 
-static void put_header(struct encoder *encoder, uint16_t tag, uint64_t size)
+static void store_header(void *to, uint16_t tag, uint64_t size)
 {
     uint32_t length = (uint32_t)size;
     if (size > UINT32_MAX)
         out_of_memory();
+    memcpy(to, &tag, sizeof tag);
+    memcpy((uint8_t *)to + sizeof tag, &length, sizeof length);
+}
+
+static void put_header(struct encoder *encoder, uint16_t tag, uint64_t size)
+{
     uint8_t header[FIELD_HEADER_BYTES];
-    memcpy(header, &tag, sizeof tag);
-    memcpy(header + sizeof tag, &length, sizeof length);
+    store_header(header, tag, size);
     put(encoder, header, sizeof header);
 }
 
@@ -74,10 +79,7 @@ static void put_struct_in_place(struct encoder *encoder, const struct field *fie
     put_header(encoder, field->tag, 0);
     encode_struct(encoder, field->schema, object);
     size_t size = encoder->out->length - header - FIELD_HEADER_BYTES;
-    if (size > UINT32_MAX)
-        out_of_memory();
-    memcpy(encoder->out->data + header + sizeof field->tag, &(uint32_t){(uint32_t)size},
-           sizeof(uint32_t));
+    store_header(encoder->out->data + header, field->tag, size);
     if (!size && field->kind == FIELD_STRUCT)
         encoder->out->data[encoder->out->length = header] = '\0';
 }

@@ -209,7 +209,7 @@ static int draw_name(const struct forest *forest, const struct node *node, struc
         x = grid_put(grid, x, y, COLOUR_FAINT, node->next == RECORD_NONE ? "└ " : "├ ");
     struct phrase shape = words_printf(" %s×%s", words_count(xyz_volume(launch->grid)).text,
                                        words_count(xyz_volume(launch->block)).text);
-    /* Without keys, the number is the way to its map. */
+    /* Where Enter cannot run the program again, its number is the way to its map. */
     struct phrase star = launch->threads.count ? (struct phrase){""}
                          : !forest->scene->can_run && scene_could_map(forest->run, launch)
                              ? words_printf(" *%u", node->launch + 1)

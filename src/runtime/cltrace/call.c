@@ -30,18 +30,10 @@ void trace_unlock(void)
         pthread_mutex_unlock(&lock);
 }
 
-/* A call is asked about dozens of names, and most differ early. */
-static bool is_same_name(const char *a, const char *b)
-{
-    while (*a && *a == *b)
-        a++, b++;
-    return *a == *b;
-}
-
 int call_position(const struct traced_call *call, const char *name)
 {
     for (size_t i = 0; i < call->count; i++)
-        if (is_same_name(call->parameters[i].name, name))
+        if (text_equal(call->parameters[i].name, name))
             return (int)i;
     return NAMED_BY_NOTHING;
 }
@@ -72,7 +64,7 @@ void call_answer(struct traced_call *call, cl_int status)
 
 bool call_is(const struct traced_call *call, const char *name)
 {
-    return is_same_name(call->name, name);
+    return text_equal(call->name, name);
 }
 
 /* What a program held when it was ended from inside a call is not its fault. */
